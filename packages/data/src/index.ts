@@ -5,6 +5,7 @@ export * from './int-list.js';
 export * from './interner.js';
 export * from './invariant.js';
 export * from './memo.js';
+export * from './partition-refinement.js';
 export * from './random.js';
 export * from './rows.js';
 export * from './sequences.js';

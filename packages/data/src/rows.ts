@@ -72,3 +72,11 @@ export function groupBy(values: Int32Array, count: number, budget = new Budget()
   budget.tick(2 * values.length);
   return { start: start.subarray(0, count + 1), entries: positions };
 }
+
+/** One array after the other, with `offset` added to each number of the second. */
+export function joined(head: Int32Array, tail: Int32Array, offset = 0): Int32Array {
+  const both = new Int32Array(head.length + tail.length);
+  both.set(head);
+  for (let i = 0; i < tail.length; i++) both[head.length + i] = tail[i] + offset;
+  return both;
+}

@@ -12,12 +12,11 @@ import {
   type Reduced,
   type ReductionQuery,
 } from 'stratum-mc/core';
-import { Interner } from 'stratum-mc/data';
+import { Interner, refinePartition } from 'stratum-mc/data';
 import { predecessorsOf } from 'stratum-mc/solvers/games';
 import { classify } from 'stratum-mc/system';
 import { liftStates, liftTable, liftTrace } from './lift.js';
 import { Quotient } from './quotient.js';
-import { refine } from './refine.js';
 import { type Behaviour, GameSignatures } from './signatures.js';
 
 /** What the formulas can tell apart. */
@@ -97,7 +96,7 @@ function minimise(
     for (let i = 0; i < sets.length; i++) if (sets[i].has(state)) key[i >> 5] |= 1 << (i & 31);
     for (let i = 0; i < offers.length; i++) key[words + i] = offers[i][state];
   });
-  refine(
+  refinePartition(
     classOf,
     firstMember.length,
     predecessorsOf(game, budget),

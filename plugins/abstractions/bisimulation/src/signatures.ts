@@ -1,6 +1,5 @@
 import type { Arena, Game } from 'stratum-mc/core';
-import { type Budget, IntList, Sequences, sortDistinct } from 'stratum-mc/data';
-import type { Signatures } from './refine.js';
+import { type Budget, IntList, Sequences, type Signatures, sortDistinct } from 'stratum-mc/data';
 
 /** What two states must have in common, beyond what is true in them. */
 export interface Behaviour {

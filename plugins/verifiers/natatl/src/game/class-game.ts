@@ -1,5 +1,5 @@
 import type { Convention } from 'stratum-mc/core';
-import { Interner, invert, row, rowCount, type Rows, RowsBuilder } from 'stratum-mc/data';
+import { Interner, invert, joined, row, rowCount, type Rows, RowsBuilder } from 'stratum-mc/data';
 import type { FairPlays } from 'stratum-mc/solvers/games';
 import type { Question } from 'stratum-mc/solvers/guards';
 import { type MemberClasses, memberClasses } from './member-classes.js';
@@ -61,19 +61,13 @@ function withStarts(game: RuleGame, { starts }: Question): { moveStart: Int32Arr
   for (let demand = 0; demand < rowCount(starts.demands); demand++) {
     addMove(row(starts.demands, demand).map((cell) => cellNodes[cell]));
   }
-  const join = (head: Int32Array, tail: Int32Array, offset: number): Int32Array => {
-    const joined = new Int32Array(head.length + tail.length);
-    joined.set(head);
-    for (let i = 0; i < tail.length; i++) joined[head.length + i] = tail[i] + offset;
-    return joined;
-  };
   const moveEnds = new Int32Array(cellMoves + 2).map((_, i) => (i > cellMoves ? added.count : i));
   const { start, entries } = added.build();
   return {
-    moveStart: join(game.moveStart, moveEnds, game.moveBox.length),
+    moveStart: joined(game.moveStart, moveEnds, game.moveBox.length),
     outcomes: {
-      start: join(game.outcomes.start, start.subarray(1), game.outcomes.entries.length),
-      entries: join(game.outcomes.entries, entries, 0),
+      start: joined(game.outcomes.start, start.subarray(1), game.outcomes.entries.length),
+      entries: joined(game.outcomes.entries, entries),
     },
   };
 }

@@ -50,6 +50,11 @@ export class ClauseStore {
     return offset;
   }
 
+  /** Takes note that a literal is in a clause that is not in play. */
+  shelve(inClass: number, prescription: number): void {
+    this.shelved[(inClass >>> 5) * this.prescriptionCount + prescription] |= 1 << inClass;
+  }
+
   isShelved(offset: number): boolean {
     return this.packed.items[offset + CREDIT] === SHELVED;
   }

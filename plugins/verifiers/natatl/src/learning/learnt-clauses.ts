@@ -1,6 +1,7 @@
 import { invariant, invariants, row, rowCount, type Rows, RowsBuilder } from 'stratum-mc/data';
 import type { Effort } from '../effort.js';
 import type { ClassGame } from '../game/class-game.js';
+import type { Symmetry } from '../game/symmetries.js';
 import { ClauseStore } from './clause-store.js';
 import { findHub } from './detours/hub.js';
 import { DetourSearch } from './detours/search.js';
@@ -44,6 +45,7 @@ export class LearntClauses {
   readonly retired = new Set<number>();
   hasGaps = false;
   private readonly classes: number[];
+  private symmetries: readonly Symmetry[] = [];
   private probed = 0;
   private probing = 0;
   private fruitless = 0;
@@ -97,6 +99,7 @@ export class LearntClauses {
     const isUnit = this.isUnit(clause);
     this.offsets.push(this.store.add(clause, isUnit));
     this.clauses.push(clause);
+    this.shelveImages(clause);
     if (isUnit && clause.length > 0 && this.oracle.restrict(clause)) this.tightened = true;
   }
 
@@ -119,6 +122,30 @@ export class LearntClauses {
   expectGaps(): void {
     this.hasGaps = true;
     this.store.shelved.fill(-1);
+  }
+
+  /** From now on, a profile may be skipped because its image violates a clause. So each clause's images count as shelved. */
+  expectImages(symmetries: readonly Symmetry[]): void {
+    this.symmetries = symmetries;
+    for (const clause of this.clauses) this.shelveImages(clause);
+  }
+
+  private shelveImages(clause: Clause): void {
+    const { symmetries, store } = this;
+    if (symmetries.length === 0) return;
+    const { members, prescriptionCount } = this.game;
+    const orbits = new Set(clause);
+    for (const literal of orbits) {
+      const inClass = Math.floor(literal / prescriptionCount);
+      const member = members.findLastIndex(({ firstClass }) => firstClass <= inClass);
+      const { firstClass } = members[member];
+      store.shelve(inClass, literal % prescriptionCount);
+      for (const { [member]: images } of symmetries) {
+        const image = firstClass + images.classes[inClass - firstClass];
+        orbits.add(image * prescriptionCount + images.prescriptions[literal % prescriptionCount]);
+      }
+    }
+    this.effort.spend(10 * orbits.size * symmetries.length);
   }
 
   learntClauses(): PlainClauses {

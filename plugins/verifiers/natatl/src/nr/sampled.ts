@@ -1,7 +1,7 @@
 import type { Bitset } from 'stratum-mc/data';
 import { Anytime, complexityOf, type Found, type Question } from 'stratum-mc/solvers/guards';
 import type { GameTeacher } from '../advice/teacher.js';
-import type { RuleGame } from '../game/rule-game.js';
+import { type RuleGame, WON } from '../game/rule-game.js';
 import { subgame } from '../game/subgame.js';
 import { NaturalSolver } from './solver.js';
 
@@ -21,7 +21,9 @@ export async function leastBySampling(
   const { plays } = teacher;
   const numbers = new Map<number, number>();
   for (;;) {
-    const sample = subgame(game, question, numbers, teacher.solved.winning);
+    // A play that leaves the sample is won, so this game is easier.
+    const nodes = Int32Array.from(numbers.keys());
+    const sample = subgame(game, question, nodes, (node) => numbers.get(node) ?? WON, teacher.solved.winning);
     const found = await new NaturalSolver(question, sample, () => anytime.hasWinner).leastProfilesWith(
       anytime.jobs,
       most,

@@ -3,7 +3,9 @@ import { rowCount } from 'stratum-mc/data';
 import type { Failure, Profile, Question } from 'stratum-mc/solvers/guards';
 import { Effort } from '../effort.js';
 import { classGame } from '../game/class-game.js';
+import { quotient } from '../game/quotient.js';
 import { type RuleGame, ruleGame } from '../game/rule-game.js';
+import { symmetriesOf, type Symmetry } from '../game/symmetries.js';
 import { LearntClauses } from '../learning/learnt-clauses.js';
 import type { Assignment } from '../learning/oracle.js';
 import { runRounds, workAlone } from '../rounds.js';
@@ -24,6 +26,7 @@ const SMALL_WORK = 5e6;
 export class NaturalSolver {
   private readonly learnt: LearntClauses;
   private readonly existence: ExistenceSearch;
+  private readonly findSymmetries: () => Symmetry[];
   private existenceWork = 0;
 
   constructor(
@@ -32,7 +35,9 @@ export class NaturalSolver {
     /** Whether another search has found some profile that wins. */
     private readonly hasWinner = (): boolean => false,
   ) {
-    this.learnt = new LearntClauses(classGame(question, game), new Effort(question.budget));
+    const [merged, classes] = quotient(question, game);
+    this.learnt = new LearntClauses(classGame(question, merged, classes), new Effort(question.budget));
+    this.findSymmetries = () => symmetriesOf(question, merged, classes);
     this.existence = new ExistenceSearch(this.learnt);
   }
 
@@ -71,7 +76,8 @@ export class NaturalSolver {
     const { learnt } = this;
     const { bound, raiseFloor } = this.question;
     if (!learnt.isWinnable()) return 'unwinnable';
-    const deepening = new Deepening(learnt);
+    // Where several winners are sought, each one's images count too.
+    const deepening = new Deepening(learnt, most > 1 ? undefined : this.findSymmetries);
     let exists = false;
     while (deepening.complexity <= bound) {
       raiseFloor(deepening.complexity);

@@ -1,6 +1,13 @@
 import type { Profile } from 'stratum-mc/solvers/guards';
+import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import type { Round, Searching } from './round.js';
+
+/**
+ * Symmetries are looked for once the search has cost as much as solving the game so many times, which dwarfs their proof.
+ * Tests lower this.
+ */
+export const beforeSymmetries = { games: 200 };
 
 /**
  * Searches all profiles by rising complexity, one step at a time. It starts with each member on its own, the others
@@ -12,8 +19,12 @@ export class Deepening {
   private readonly floors: number[];
   /** The member whose floor is being raised. */
   private member: number;
+  private symmetries: readonly Symmetry[] | undefined;
 
-  constructor(private readonly learnt: LearntClauses) {
+  constructor(
+    private readonly learnt: LearntClauses,
+    private readonly findSymmetries?: () => Symmetry[],
+  ) {
     const { members, convention } = learnt.game;
     const cheapest = convention === 'jmm' ? 1 : 0;
     this.floors = members.map(() => cheapest);
@@ -25,13 +36,17 @@ export class Deepening {
   *step(seeks: Round['seeks']): Searching<Profile[]> {
     const { learnt, floors, member } = this;
     learnt.probe();
+    if (!this.symmetries && this.findSymmetries && learnt.effort.spent > beforeSymmetries.games * learnt.oracle.cost)
+      learnt.expectImages((this.symmetries = this.findSymmetries()));
+    const { symmetries = [] } = this;
     if (member === floors.length) {
       const extra = this.complexity - floors.reduce((sum, floor) => sum + floor, 0);
-      const profiles = yield { floors: floors.map((cost, i) => ({ member: i, cost })), extra, seeks };
+      const profiles = yield { floors: floors.map((cost, i) => ({ member: i, cost })), extra, seeks, symmetries };
       if (profiles.length === 0) this.complexity++;
       return profiles;
     }
-    if ((yield { floors: [{ member, cost: floors[member] }], extra: 0, seeks: 1 }).length > 0) this.member++;
+    if ((yield { floors: [{ member, cost: floors[member] }], extra: 0, seeks: 1, symmetries }).length > 0)
+      this.member++;
     else {
       floors[member]++;
       this.complexity++;

@@ -1,6 +1,7 @@
 import { RangeWalk, WHOLE_TREE } from 'stratum-mc/core';
 import { invariants } from 'stratum-mc/data';
 import type { Profile } from 'stratum-mc/solvers/guards';
+import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import { type Assignment, OPEN } from '../../learning/oracle.js';
 import { isOutdone, isSwappable } from './dominance.js';
@@ -50,7 +51,8 @@ export class ListSearch {
   }
 
   /** Whether `onFound` or the walk ended the search. */
-  run(): boolean {
+  run(symmetries: readonly Symmetry[]): boolean {
+    this.prefix.frame(0).symmetries = symmetries;
     return !this.prefix.frame(0).remaining.isHopeless && this.visit(0);
   }
 
@@ -71,6 +73,7 @@ export class ListSearch {
       prescriptions: { length: prescriptions },
     } = prefix.member(remaining);
     const needs = remaining.needs[remaining.turn];
+    const { member } = this.shares[remaining.turn];
     frame.checkAt = effort.spent + oracle.cost;
     frame.checks = depth === 0 ? 1 : 0;
     for (let prescription = 1; prescription < prescriptions; prescription++)
@@ -82,6 +85,7 @@ export class ListSearch {
         if (this.relaxed === 0 && block > walk.end(depth + 1)) return false;
         if (this.relaxed === 0 && block + RULE_BLOCK <= walk.start(depth + 1)) continue;
         if (isExhausted[prescription] === 1 || size + needs.rulesBesides(prescription) > budget) continue;
+        if (frame.symmetries.some((images) => images[member].prescriptions[prescription] < prescription)) continue;
         if (size >= LARGE_GUARD && !this.anyGuardCouldDo(depth, prescription, budget - size))
           isExhausted[prescription] = 1;
         else if (
@@ -124,6 +128,10 @@ export class ListSearch {
     const first = member.firstClass >>> 5;
     const rivals = frame.rivals[prescription];
     const block = ruleBlock(size, prescription, prefix.layout.prescriptions);
+    const own = this.shares[remaining.turn].member;
+    const symmetries = frame.symmetries.filter(
+      (images) => size === 1 && images[own].prescriptions[prescription] === prescription,
+    );
     let start = guards.first(size);
     let end = guards.first(size + 1);
     if (this.relaxed === 0) {
@@ -147,8 +155,11 @@ export class ListSearch {
       const comesEarlier = (size - frame.size || prescription - remaining.prescription || guard - frame.guard) < 0;
       if (comesEarlier && isSwappable(prefix.frame(depth - 1).remaining, remaining, member, guard, prescription))
         continue;
+      if (symmetries.length > 0 && symmetries.some((images) => images[own].guards[guard] < guard)) continue;
 
       const next = prefix.push(depth, guard, prescription, size);
+      if (symmetries.length > 0)
+        prefix.frame(depth + 1).symmetries = symmetries.filter((images) => images[own].guards[guard] === guard);
       if (next.follow(remaining, remaining.turn, remaining.budget - size) && this.descend(depth, block + guard))
         return true;
       if (this.relaxed === 0 && effort.spent > frame.checkAt) this.consultGame(depth);

@@ -2,6 +2,7 @@ import type { Guard } from 'stratum-mc/core';
 import { IntList } from 'stratum-mc/data';
 import type { GuardedAction, Profile } from 'stratum-mc/solvers/guards';
 import type { ClassMember } from '../../game/class-game.js';
+import type { Symmetry } from '../../game/symmetries.js';
 import { BLOCKS, END } from '../../learning/clause-store.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import { Assignment, OPEN } from '../../learning/oracle.js';
@@ -9,6 +10,8 @@ import { type Layout, RemainingConstraints, type Share } from './remaining.js';
 
 /** In place of a guard: the step ended a list, or stands for any guard. */
 export const NO_GUARD = -1;
+
+const NONE: readonly Symmetry[] = [];
 
 /** One step of the prefix, and how far the search has come with the steps that may follow it. */
 export class Frame {
@@ -18,6 +21,8 @@ export class Frame {
   large: (() => Guard) | undefined;
   /** The size of `guard` if the next rule could trade places with this one, otherwise 0. */
   size = 0;
+  /** Those of the round's symmetries that are known to map each rule of the prefix to itself. */
+  symmetries = NONE;
   /** The work done when the game is next to be asked about this prefix, and how often it has been. */
   checkAt = 0;
   checks = 0;
@@ -91,6 +96,7 @@ export class Prefix {
     next.guard = guard;
     next.large = undefined;
     next.size = size;
+    next.symmetries = NONE;
     next.remaining.prescription = prescription;
     return next.remaining;
   }
@@ -122,6 +128,9 @@ export class Prefix {
   /** Tells the frames up to `depth` about the clauses that are new. */
   absorb(depth: number): void {
     const { learnt, frames } = this;
+    // The images of the new clauses have been shelved.
+    if (this.known < learnt.clauses.length && frames[0].symmetries.length > 0)
+      for (let d = 0; d <= depth; d++) frames[d].remaining.wantShelved();
     for (; this.known < learnt.clauses.length; this.known++) {
       const offset = learnt.offsets[this.known];
       if (!this.concerns(offset)) continue;

@@ -219,6 +219,10 @@ export class RemainingConstraints {
     }
   }
 
+  wantShelved(): void {
+    this.layout.learnt.store.shelved.forEach((classes, at) => (this.wanted[at] |= classes));
+  }
+
   dropShelved(): void {
     const { clauses } = this;
     const kept = clauses.view().filter((offset) => !this.layout.learnt.store.isShelved(offset));

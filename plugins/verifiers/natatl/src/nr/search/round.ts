@@ -1,5 +1,6 @@
 import type { RangeWalk } from 'stratum-mc/core';
 import type { Profile } from 'stratum-mc/solvers/guards';
+import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import type { Assignment, Clause } from '../../learning/oracle.js';
 import { ListSearch, type OnFound } from './list-search.js';
@@ -11,6 +12,8 @@ export interface Round {
   readonly extra: number;
   /** So many winners that give different prescriptions, or else to retire every demand that some profile meets. */
   readonly seeks: number | 'demands';
+  /** A profile may be skipped if one of these maps it to an earlier one. */
+  readonly symmetries: readonly Symmetry[];
 }
 
 /** A method that leaves its rounds to a driver, which answers each with the winners that it sought. */
@@ -45,7 +48,7 @@ function differingFrom({ game }: LearntClauses, { prescription }: Assignment): C
 /** Searches the walk's range of a round. `isSettled` says that the rest of the round can add nothing. */
 export function searchRound(
   learnt: LearntClauses,
-  { floors, extra, seeks }: Round,
+  { floors, extra, seeks, symmetries }: Round,
   walk: RangeWalk,
 ): { winners: Winner[]; isSettled: boolean } {
   const found = new Map<string, Profile>();
@@ -65,7 +68,7 @@ export function searchRound(
   for (const shares of splits(floors, extra)) {
     // The cheapest list goes first: the game prunes least while the other members are still free.
     shares.sort((a, b) => a.cost - b.cost);
-    isEnded = walk.enter(0, child++) ? new ListSearch(learnt, shares, onFound, walk).run() : walk.isOver;
+    isEnded = walk.enter(0, child++) ? new ListSearch(learnt, shares, onFound, walk).run(symmetries) : walk.isOver;
     if (isEnded) break;
   }
   const winners = Array.from(found, ([behaviour, profile]) => ({ behaviour, profile }));

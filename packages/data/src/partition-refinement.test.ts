@@ -1,6 +1,5 @@
-import { Budget, Interner, invert, Random } from 'stratum-mc/data';
+import { Budget, Interner, invert, Random, refinePartition } from 'stratum-mc/data';
 import { expect, test } from 'vitest';
-import { refine } from './refine.js';
 
 /** Renumbers in order of first appearance. */
 function canonical(keys) {
@@ -21,7 +20,13 @@ function refined(successors, colours) {
     clear: () => (ids = new Interner()),
   };
   const blockOf = Int32Array.from(colours);
-  refine(blockOf, new Set(colours).size, invert(rows, successors.length, new Budget()), signatures, new Budget());
+  refinePartition(
+    blockOf,
+    new Set(colours).size,
+    invert(rows, successors.length, new Budget()),
+    signatures,
+    new Budget(),
+  );
   return { blocks: canonical(blockOf), asked, signature };
 }
 

@@ -1,4 +1,6 @@
-import { type Budget, IntList, type Rows } from 'stratum-mc/data';
+import type { Budget } from './budget.js';
+import { IntList } from './int-list.js';
+import type { Rows } from './rows.js';
 
 /** What a state can do, seen through the present blocks. It may depend on the blocks of the state and its successors. */
 export interface Signatures {
@@ -9,18 +11,18 @@ export interface Signatures {
 
 /**
  * The coarsest partition that refines `blockOf` and in which the states of a block have one signature; it is written
- * over `blockOf`. When a block splits, its largest part keeps the number, and only the predecessors of the other
+ * over `blockOf`, and its number of blocks is returned. When a block splits, its largest part keeps the number, and only the predecessors of the other
  * parts are looked at again. A state therefore changes its number at most log n times.
  */
-export function refine(
+export function refinePartition(
   blockOf: Int32Array,
   blocks: number,
   predecessors: Rows,
   signatures: Signatures,
   budget: Budget,
-): void {
+): number {
   budget.reserve(blockOf.length * 32);
-  new Refinement(blockOf, blocks, predecessors, signatures, budget).run();
+  return new Refinement(blockOf, blocks, predecessors, signatures, budget).run();
 }
 
 class Refinement {
@@ -61,11 +63,12 @@ class Refinement {
     for (let state = 0; state < count; state++) this.put(state, clean[blockOf[state]]++);
   }
 
-  run(): void {
+  run(): number {
     for (let round = new IntList(); this.waiting.length > 0; round.length = 0) {
       [round, this.waiting] = [this.waiting, round];
       for (let i = 0; i < round.length; i++) this.split(round.items[i]);
     }
+    return this.blocks;
   }
 
   private put(state: number, at: number): void {
