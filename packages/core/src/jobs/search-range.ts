@@ -37,7 +37,7 @@ export class RangeWalk {
   private cursor: readonly number[] | undefined;
 
   constructor(
-    private readonly range: SearchRange,
+    readonly range: SearchRange,
     private readonly isDue: () => boolean,
   ) {}
 

@@ -155,7 +155,7 @@ export class ListSearch {
       const comesEarlier = (size - frame.size || prescription - remaining.prescription || guard - frame.guard) < 0;
       if (comesEarlier && isSwappable(prefix.frame(depth - 1).remaining, remaining, member, guard, prescription))
         continue;
-      if (symmetries.length > 0 && symmetries.some((images) => images[own].guards[guard] < guard)) continue;
+      if (symmetries.some((images) => images[own].guards[guard] < guard)) continue;
 
       const next = prefix.push(depth, guard, prescription, size);
       if (symmetries.length > 0)

@@ -18,24 +18,20 @@ export interface RecallJob {
   /** The search leans on these: between them they rule out every cheaper profile. */
   readonly learntClauses: readonly string[];
   readonly range: SearchRange;
-  /** Set for a range that is searched again, to tell the job from the first. */
-  readonly attempt?: number;
 }
 
 export interface RecallAdvice {
   /** What has been learnt since the job's learnt clauses. */
   readonly news: readonly string[];
-  readonly leansOnAll: boolean;
+  /** With the news, the clauses rule out every profile before this path. */
+  readonly refutedTo: readonly number[] | undefined;
 }
 
 export interface RecallValue {
   readonly found: readonly Draft[];
   /** All the runner's learnt clauses beyond the job's, since what it skipped may rest on a job whose outcome was lost. */
   readonly learnt: readonly string[];
-  /** How many of them, from the first, it had from the start. */
-  readonly knownBefore: number;
-  readonly leantOnAll: boolean;
-  readonly searched: SearchRange;
+  readonly work: number;
 }
 
 export const RecallLists: JobKind<RecallInput, RecallJob, RecallValue> = { id: 'recall-lists' };

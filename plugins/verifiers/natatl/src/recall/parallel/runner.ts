@@ -28,23 +28,17 @@ export const recallListRunner: JobSetup<RecallInput, RecallJob, RecallValue> = (
     revivedGame(input.classGame, budget),
   );
   return (job, isDue, advice) => {
-    const { news, leansOnAll } = advice as RecallAdvice;
+    const { news, refutedTo } = advice as RecallAdvice;
+    const { effort } = learntClauses;
+    const before = effort.spent;
     adopt(learntClauses, [...job.learntClauses, ...news]);
-    const knownBefore = clausesBeyond(learntClauses, job.learntClauses).length;
-    const walk = new RangeWalk(job.range, learntClauses.effort.onceWorthIt(isDue));
+    const walk = new RangeWalk(job.range, effort.onceWorthIt(isDue));
     const winners = new Winners(learntClauses, job.most);
-    winners.search(job.complexity, walk, leansOnAll);
-    const rest = walk.rest();
-    const searched = { from: job.range.from, to: rest[0]?.from ?? job.range.to };
+    winners.search(job.complexity, walk, refutedTo);
+    const learnt = clausesBeyond(learntClauses, job.learntClauses);
     return {
-      value: {
-        found: winners.found,
-        learnt: clausesBeyond(learntClauses, job.learntClauses),
-        knownBefore,
-        leantOnAll: leansOnAll,
-        searched,
-      },
-      rest: rest.map((range) => ({ ...job, range })),
+      value: { found: winners.found, learnt, work: effort.spent - before },
+      rest: walk.rest().map((range) => ({ ...job, range })),
       settles: winners.isFull,
     };
   };

@@ -44,11 +44,11 @@ export class Winners {
   }
 
   /** Adds those of one complexity in the walk's range. */
-  search(complexity: number, walk: RangeWalk, leansOnAll = false): void {
+  search(complexity: number, walk: RangeWalk, refutedTo?: readonly number[]): void {
     const onFound = (rules: Draft): boolean => {
       this.add(rules);
       return this.isFull;
     };
-    new RuleSearch(this.learntClauses, onFound, walk, leansOnAll).run(complexity);
+    new RuleSearch(this.learntClauses, onFound, walk, refutedTo).run(complexity);
   }
 }

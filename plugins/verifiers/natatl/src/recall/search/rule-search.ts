@@ -32,6 +32,8 @@ export class RuleSearch {
   /** For each depth, the children of the present prefix that the walk has: `first` perhaps in part, up to `last`. */
   private readonly first: number[] = [];
   private readonly last: number[] = [];
+  /** For each depth on the way to the range's start: the children below this have no winner before that start. */
+  private readonly refutedBelow: readonly number[];
   /** Above 0 while a relaxed problem is being searched, in which satisfying the clauses is enough. */
   private relaxed = 0;
   /** Once a winner has been passed, the invariant holds for cheaper profiles only. */
@@ -39,15 +41,19 @@ export class RuleSearch {
 
   /**
    * Searches that each walk a range find the same first winner between them, if all know the learnt clauses of lower
-   * complexities. Each leans only on the subtrees that lie wholly in its own range, unless it `leansOnAll`: that
-   * prunes far more, and is right if it knows all that was learnt before its range, and no winner lies there.
+   * complexities. Each leans only on the subtrees that its clauses rule out wholly: those in its own range, and those
+   * before the path `refutedTo`.
    */
   constructor(
     private readonly learntClauses: LearntClauses,
     private readonly onFound: OnFound,
     private readonly walk: RangeWalk,
-    private readonly leansOnAll: boolean,
-  ) {}
+    refutedTo?: readonly number[],
+  ) {
+    const { from } = walk.range;
+    const parting = from.findIndex((child, depth) => child !== refutedTo?.[depth]);
+    this.refutedBelow = parting < 0 ? from.map((child) => child + 1) : (refutedTo?.slice(0, parting + 1) ?? []);
+  }
 
   /** Whether `onFound` or the walk ended the search. */
   run(complexity: number): boolean {
@@ -87,7 +93,8 @@ export class RuleSearch {
     this.last[depth] = this.relaxed > 0 ? Infinity : this.walk.end(depth);
     if (this.endList(depth, budget)) return true;
     const { guards, prescriptions } = game.members[frame.member];
-    let revisits = this.leansOnAll && this.first[depth] > 0 && this.last[depth] > this.first[depth];
+    const passed = Math.min(this.first[depth], this.refutedBelow[depth] ?? 0);
+    let revisits = passed > 0 && this.last[depth] > this.first[depth];
     // Looking at larger guards again would cost more than the subtrees that they can save.
     const largestRival = budget - Math.floor(this.first[depth] / RULE_BLOCK / prescriptions.length);
     const rivals = prescriptions.map((): number[] => []);
@@ -97,8 +104,8 @@ export class RuleSearch {
       for (let prescription = 1; prescription < prescriptions.length; prescription++) {
         const block = ruleBlock(size, prescription, prescriptions.length);
         if (frame.bound > budget || block > this.last[depth]) return false;
-        if (revisits && block < this.first[depth])
-          this.recallRivals(depth, size, prescription, budget, rivals[prescription]);
+        if (revisits && block < passed)
+          this.recallRivals(depth, size, prescription, budget, rivals[prescription], passed - block);
         if (block + RULE_BLOCK <= this.first[depth]) continue;
         spent[prescription] ||=
           size + frame.costBesides(prescription) > budget ||
@@ -130,16 +137,19 @@ export class RuleSearch {
     return false;
   }
 
-  /** Gathers the rivals that a search from the start would have met before the range. */
-  private recallRivals(depth: number, size: number, prescription: number, budget: number, rivals: number[]): void {
+  /** Gathers the rivals that a search from the start would have met before the guard `passed`. */
+  private recallRivals(
+    depth: number,
+    size: number,
+    prescription: number,
+    budget: number,
+    rivals: number[],
+    passed: number,
+  ): void {
     const { member } = this.frames[depth];
-    const { guards, prescriptions } = this.learntClauses.game.members[member];
+    const { guards } = this.learntClauses.game.members[member];
     this.learntClauses.histories[member].reserve(guards.first(size + 1));
-    const end = Math.min(
-      guards.first(size + 1),
-      MOST_REVISITED,
-      this.first[depth] - ruleBlock(size, prescription, prescriptions.length),
-    );
+    const end = Math.min(guards.first(size + 1), MOST_REVISITED, passed);
     for (let guard = guards.first(size); guard < end && rivals.length < MOST_RIVALS; guard++) {
       if (this.isWorthTrying(depth, guard, size, prescription, budget, rivals)) rivals.push(guard);
     }
@@ -177,7 +187,7 @@ export class RuleSearch {
   }
 
   private canLeanOn(depth: number, child: number): boolean {
-    return this.leansOnAll || child > this.first[depth];
+    return child > this.first[depth] || child < (this.refutedBelow[depth] ?? 0);
   }
 
   private enter(depth: number, child: number): boolean {
