@@ -1,5 +1,6 @@
 import {
   type JobKind,
+  type JobOutcome,
   type Jobs,
   RangeWalk,
   type SearchRange,
@@ -49,6 +50,24 @@ export async function runRounds<Input, Job, Value>(
     if (!(thrown instanceof Interrupted && thrown.stop === 'memory' && rounds.canResume)) throw thrown;
     workAlone(rounds, () => false);
   }
+}
+
+/** The same pool, with a listener that hears of each outcome at once, and so before the next job is sent. */
+export function overheard<Job, Value>(
+  pool: WorkerPool<Job, Value>,
+  hear: (outcome: JobOutcome<Job, Value>, job: Job) => void,
+): WorkerPool<Job, Value> {
+  return {
+    get capacity() {
+      return pool.capacity;
+    },
+    async run(job, request) {
+      const outcome = await pool.run(job, request);
+      if (!request.signal.aborted) hear(outcome, job);
+      return outcome;
+    },
+    close: (isFinished) => pool.close(isFinished),
+  };
 }
 
 /** From the start of the present round until the search is over or `isDue`. Gives what is left of the last round. */

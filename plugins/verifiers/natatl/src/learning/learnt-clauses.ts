@@ -1,4 +1,4 @@
-import { invariant, invariants, row, rowCount, type Rows, RowsBuilder } from 'stratum-mc/data';
+import { invariant, invariants, row, rowCount, type Rows, RowsBuilder, Sequences } from 'stratum-mc/data';
 import type { Effort } from '../effort.js';
 import type { ClassGame } from '../game/class-game.js';
 import type { Symmetry } from '../game/symmetries.js';
@@ -22,14 +22,13 @@ const PROBING_PATIENCE = 16;
  */
 const MOST_LOAD = 40_000;
 const LOAD_BY_COST = 0.5;
+/** Literals that go to or from a worker with one job. More spare the others' oracles, and take longer to send. */
+const MOST_NEWS = 10_000;
 
 /** What is worth passing on of a `LearntClauses`, as plain data. */
 export interface PlainClauses {
   readonly clauses: Rows;
   readonly retired: readonly number[];
-  readonly probed: number;
-  readonly tightened: boolean;
-  readonly isHubStudied: boolean;
   readonly unavoidable: number | undefined;
 }
 
@@ -46,6 +45,9 @@ export class LearntClauses {
   hasGaps = false;
   private readonly classes: number[];
   private symmetries: readonly Symmetry[] = [];
+  /** The first `knownCount` clauses, to tell which of another's are new. */
+  private known: Sequences | undefined;
+  private knownCount = 0;
   private probed = 0;
   private probing = 0;
   private fruitless = 0;
@@ -59,6 +61,8 @@ export class LearntClauses {
   constructor(
     readonly game: ClassGame,
     readonly effort: Effort,
+    /** A worker does not: what probing finds is sent to it. */
+    private readonly probes = true,
   ) {
     this.oracle = oracleFor(game, effort);
     this.store = new ClauseStore(game.classCount, game.prescriptionCount);
@@ -148,26 +152,33 @@ export class LearntClauses {
     this.effort.spend(10 * orbits.size * symmetries.length);
   }
 
-  learntClauses(): PlainClauses {
-    const { retired, probed, tightened, unavoidable } = this;
+  /** Of the clauses from number `first` on, the latest that are in play and have at most so many literals together. */
+  since(first: number, mostLiterals = MOST_NEWS): PlainClauses {
     const clauses = new RowsBuilder();
-    this.clauses.forEach((clause, i) => {
-      if (this.store.isShelved(this.offsets[i])) return;
-      for (const literal of clause) clauses.entries.push(literal);
+    let from = this.clauses.length;
+    for (let room = mostLiterals; from > first && this.clauses[from - 1].length <= room; from--)
+      room -= this.clauses[from - 1].length;
+    for (let i = from; i < this.clauses.length; i++) {
+      if (this.store.isShelved(this.offsets[i])) continue;
+      for (const literal of this.clauses[i]) clauses.entries.push(literal);
       clauses.endRow();
-    });
-    const isHubStudied = this.hub === null;
-    return { clauses: clauses.build(), retired: [...retired], probed, tightened, isHubStudied, unavoidable };
+    }
+    return { clauses: clauses.build(), retired: [...this.retired], unavoidable: this.unavoidable };
   }
 
-  /** Starts from another's learnt clauses about the same game. */
-  adopt({ clauses, retired, probed, tightened, isHubStudied, unavoidable }: PlainClauses): void {
+  /** Takes in what another has learnt about the same game, as far as that is new. */
+  adopt({ clauses, retired, unavoidable }: PlainClauses): void {
     this.retire(retired);
-    if (isHubStudied) this.hub = null;
-    if (unavoidable !== undefined && this.oracle instanceof SafetyOracle) this.oracle.require(unavoidable);
-    for (let i = 0; i < rowCount(clauses); i++) this.add([...row(clauses, i)]);
-    this.probed = probed;
-    this.tightened = tightened;
+    if (unavoidable !== undefined && this.unavoidable === undefined && this.oracle instanceof SafetyOracle)
+      this.oracle.require((this.unavoidable = unavoidable));
+    const known = (this.known ??= new Sequences(this.effort.budget));
+    const isNew = (clause: Iterable<number>): boolean => {
+      for (const literal of clause) known.values.push(literal);
+      return known.count === known.end();
+    };
+    for (const clause of this.clauses.slice(this.knownCount)) isNew(clause);
+    for (let i = 0; i < rowCount(clauses); i++) if (isNew(row(clauses, i))) this.add([...row(clauses, i)]);
+    this.knownCount = this.clauses.length;
   }
 
   /** Shelves clauses if they have come to cost the search more than they save, and says whether it did. */
@@ -181,6 +192,7 @@ export class LearntClauses {
   /** Looks for classes that only some prescriptions can win in, for as long as its share of the work allows. */
   probe(): void {
     const { effort, classes, oracle } = this;
+    if (!this.probes) return;
     if (oracle instanceof SafetyOracle && this.probed === classes.length) this.studyHub(oracle);
     while (2 * this.probing < effort.spent + FREE_PROBING) {
       if (this.probed === classes.length) {

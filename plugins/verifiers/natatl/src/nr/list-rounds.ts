@@ -1,7 +1,7 @@
 import { inOrder, type RangeWalk, type SearchRange, type WorkerPool } from 'stratum-mc/core';
 import type { Profile } from 'stratum-mc/solvers/guards';
 import type { LearntClauses } from '../learning/learnt-clauses.js';
-import type { Rounds } from '../rounds.js';
+import { overheard, type Rounds } from '../rounds.js';
 import {
   type ListInput,
   type ListJob,
@@ -12,8 +12,11 @@ import {
 } from './parallel/protocol.js';
 import { type Round, type Searching, searchRound, type Winner } from './search/round.js';
 
-/** About the work of making one guard. Every worker has to, so a search that does little else gains nothing. */
-const GUARD_WORK = 50;
+/**
+ * A step of the search that takes more than this, beyond so many solutions of the game, is a relaxed search or the making of
+ * guards. Every worker would repeat it.
+ */
+const LONG_STEP = { work: 5e6, games: 20 };
 
 /** The rounds that a method asks for. The winners of each are kept in the order of the search tree. */
 export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue> {
@@ -21,6 +24,10 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
   canResume = true;
   private next: IteratorResult<Round, Answer>;
   private readonly winners = new Map<string, Profile>();
+  /** The work done when sharing was last considered, and that of the short and of the long steps until then. */
+  private askedAt = 0;
+  private indivisible = 0;
+  private divisible = 0;
 
   constructor(
     private readonly learnt: LearntClauses,
@@ -43,32 +50,35 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
   }
 
   isWorthSharing(patience: number): boolean {
-    const { effort, game } = this.learnt;
-    return (
-      effort.spent > patience &&
-      effort.spent > GUARD_WORK * game.members.reduce((sum, { guards }) => sum + guards.count, 0)
-    );
+    const { effort, oracle } = this.learnt;
+    const step = effort.budget.spent - this.askedAt;
+    this.askedAt += step;
+    if (step < LONG_STEP.work + LONG_STEP.games * oracle.cost) this.divisible += step;
+    else this.indivisible += step;
+    return this.divisible > patience + 2 * this.indivisible;
   }
 
   share(): ListInput {
     const { learnt } = this;
     learnt.expectGaps();
-    return { game: plainGame(learnt.game), learntClauses: learnt.learntClauses() };
+    return { game: plainGame(learnt.game), learntClauses: learnt.since(0, Infinity) };
   }
 
   searchAlone(walk: RangeWalk): void {
+    this.askedAt = this.learnt.effort.budget.spent;
     this.take(searchRound(this.learnt, this.round, walk).winners);
   }
 
   async searchWith(pool: WorkerPool<ListJob, ListValue>, ranges: readonly SearchRange[]): Promise<void> {
     const { learnt, round } = this;
     const jobs = ranges.map((range) => ({ round, range }));
-    for await (const { winners, retired, work } of inOrder(pool, jobs, learnt.effort.budget)) {
-      // What the method does between rounds is done alone, so it is measured against the time that a round took.
+    const listening = overheard(pool, ({ value }) => this.atomically(() => learnt.adopt(value.learntClauses)));
+    for await (const { winners, work } of inOrder(listening, jobs, learnt.effort.budget, () => learnt.since(0))) {
+      // What is done alone, here and between rounds, is measured against the time that the jobs took.
       learnt.effort.spend(work / pool.capacity);
-      learnt.retire(retired);
       this.take(winners.map((winner) => ({ ...winner, profile: revivedProfile(learnt.game, winner.profile) })));
       if (round.seeks !== 'demands' && this.winners.size >= round.seeks) break;
+      this.atomically(() => learnt.probe());
     }
   }
 
@@ -76,10 +86,15 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
     const { seeks } = this.round;
     const profiles = [...this.winners.values()].slice(0, seeks === 'demands' ? 0 : seeks);
     this.winners.clear();
-    // A generator that has thrown cannot go on.
+    this.atomically(() => (this.next = this.method.next(profiles)));
+  }
+
+  /** Neither a generator nor the oracle can go on once it has thrown. */
+  private atomically(work: () => void): void {
+    const { canResume } = this;
     this.canResume = false;
-    this.next = this.method.next(profiles);
-    this.canResume = true;
+    work();
+    this.canResume = canResume;
   }
 
   private take(winners: readonly Winner[]): void {

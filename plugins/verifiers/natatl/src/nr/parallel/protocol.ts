@@ -25,8 +25,11 @@ export interface ListJob {
 
 export interface ListValue {
   readonly winners: readonly Winner[];
-  /** All that the runner has ever retired, since what it skips now may rest on an outcome that was lost. */
-  readonly retired: readonly number[];
+  /**
+   * The job's latest clauses, and all that the runner has ever retired, since what it skips now may rest on an outcome that
+   * was lost.
+   */
+  readonly learntClauses: PlainClauses;
   readonly work: number;
 }
 

@@ -1,4 +1,5 @@
 import { inOrder, type SearchRange, type WorkerPool } from 'stratum-mc/core';
+import { overheard } from '../../rounds.js';
 import type { LearntClauses } from '../search/learnt-clauses.js';
 import type { Winners } from '../search/level.js';
 import { adopt, type RecallAdvice, type RecallJob, type RecallValue } from './protocol.js';
@@ -25,22 +26,12 @@ export class SharedLevels {
     let refutedTo = winners.found.length === 0 ? ranges[0].from : undefined;
     /** The ends of the ranges that have no winner, by their starts. */
     const refuted = new Map<string, readonly number[]>();
-    // It hears of a job before the next is sent, which is earlier than `inOrder` gives the value.
-    const listening: WorkerPool<RecallJob, RecallValue> = {
-      get capacity() {
-        return pool.capacity;
-      },
-      async run(job, request) {
-        const outcome = await pool.run(job, request);
-        const { learnt, found } = outcome.value;
-        const end = outcome.rest?.[0]?.range.from ?? job.range.to;
-        for (const line of learnt) news.add(line);
-        if (end && found.length === 0 && !request.signal.aborted) refuted.set(job.range.from.join(), end);
-        while (refutedTo && refuted.has(refutedTo.join())) refutedTo = refuted.get(refutedTo.join());
-        return outcome;
-      },
-      close: async () => {},
-    };
+    const listening = overheard(pool, ({ value, rest }, { range }) => {
+      const end = rest?.[0]?.range.from ?? range.to;
+      for (const line of value.learnt) news.add(line);
+      if (end && value.found.length === 0) refuted.set(range.from.join(), end);
+      while (refutedTo && refuted.has(refutedTo.join())) refutedTo = refuted.get(refutedTo.join());
+    });
     const advise = (): RecallAdvice => ({ news: [...news], refutedTo });
     const jobs = ranges.map((range) => ({ ...common, range }));
     for await (const { learnt, found, work } of inOrder(listening, jobs, effort.budget, advise)) {
