@@ -45,6 +45,8 @@ export interface Searches<Set> {
   readonly slowness?: number;
   /** Whether the exact search may go on for ever where no rules win. With an effort, it is then given up. */
   readonly mayNotEnd?: boolean;
+  /** Whether the exact search never uses threads. The local search's rules then do not depend on them either. */
+  readonly isSequential?: boolean;
   /** The exact search. It ticks `budget`, in whose polls the local search takes its turns, and it raises `floor`. */
   least(anytime: Anytime<Set>): Promise<Found>;
   describe(found: Found): Decision;
@@ -109,7 +111,8 @@ export class Anytime<Set> {
 
   private get lastRound(): number {
     if (this.effort !== undefined) return 0;
-    return this.task.options.get(AllOption) > 1 ? Infinity : LAST_ROUND;
+    if (this.task.options.get(AllOption) > 1) return Infinity;
+    return this.searches.isSequential ? 0 : LAST_ROUND;
   }
 
   private async run(): Promise<Decision> {

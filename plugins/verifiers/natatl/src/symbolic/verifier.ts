@@ -80,6 +80,7 @@ export const verifier: Verifier<Bdd, Ability> = {
     return Anytime.decide(task, ability.bound, {
       improver: () => new LocalSearch(teacher),
       slowness: DIAGRAM_STEP,
+      isSequential: true,
       least: async ({ budget, raise }) => leastProfiles(ability, starts, all, budget, raise),
       describe: (found) => (typeof found === 'string' ? failed(found, about) : succeeded(found, about, 'nr', all)),
     }).finally(release);
