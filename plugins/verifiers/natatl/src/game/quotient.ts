@@ -1,8 +1,11 @@
 import { type Budget, invert, refinePartition, type Rows, Sequences, type Signatures } from 'stratum-mc/data';
 import { type Partition, type Question, refine, representatives } from 'stratum-mc/solvers/guards';
-import { type MemberClasses, memberClasses } from './member-classes.js';
+import type { MemberClasses } from './member-classes.js';
 import type { RuleGame } from './rule-game.js';
 import { subgame } from './subgame.js';
+
+/** As a share of the nodes. A larger one saves less than it costs to change over to it. */
+const LARGEST_QUOTIENT = 0.9;
 
 /** All that decides which rules win a game. Its labels and colours are numbers from -1. */
 export interface ColouredGame {
@@ -68,14 +71,17 @@ export function bisimilar(game: ColouredGame, budget: Budget): Partition {
  * The game with its bisimilar nodes merged, and the members' classes in that. Such nodes get the same prescriptions
  * from any rules without recall, so the same profiles win, and each is quicker to play.
  */
-export function quotient(question: Question, game: RuleGame): [RuleGame, MemberClasses[]] {
-  const classes = question.members.map((_, member) => memberClasses(question, game, member));
-  const classOf = classes.map((own) => own.classOf);
+export function quotient(
+  question: Question,
+  game: RuleGame,
+  members: readonly MemberClasses[],
+): [RuleGame, readonly MemberClasses[]] {
+  const classOf = members.map((own) => own.classOf);
   const blocks = bisimilar(coloured(game, classOf), question.budget);
-  if (blocks.count === game.stateOf.length) return [game, classes];
+  if (blocks.count > LARGEST_QUOTIENT * game.stateOf.length) return [game, members];
   const nodes = representatives(blocks);
   return [
     subgame(game, question, nodes, (node) => blocks.classOf[node]),
-    classes.map((own) => ({ ...own, classOf: nodes.map((node) => own.classOf[node]) })),
+    members.map((own) => ({ ...own, classOf: nodes.map((node) => own.classOf[node]) })),
   ];
 }

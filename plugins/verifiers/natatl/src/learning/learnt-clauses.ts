@@ -32,19 +32,27 @@ export interface PlainClauses {
   readonly unavoidable: number | undefined;
 }
 
+/** A game with the same classes and winners that is no larger, and some of its symmetries. */
+export interface Reduction {
+  readonly game: ClassGame;
+  readonly symmetries: readonly Symmetry[];
+}
+
 /** The clauses learnt about one game. They stay true as demands are retired. */
 export class LearntClauses {
   readonly clauses: Clause[] = [];
   readonly store: ClauseStore;
   /** Where each clause is in the store. */
   readonly offsets: number[] = [];
-  readonly oracle: Oracle;
+  oracle: Oracle;
   readonly costs: KnownCosts;
   /** The demands that some profile has been found for. */
   readonly retired = new Set<number>();
   hasGaps = false;
+  /** It takes work that only a long search repays. */
+  reduction: (() => Reduction) | undefined;
+  symmetries: readonly Symmetry[] = [];
   private readonly classes: number[];
-  private symmetries: readonly Symmetry[] = [];
   /** The first `knownCount` clauses, to tell which of another's are new. */
   private known: Sequences | undefined;
   private knownCount = 0;
@@ -59,7 +67,7 @@ export class LearntClauses {
   private unavoidable: number | undefined;
 
   constructor(
-    readonly game: ClassGame,
+    public game: ClassGame,
     readonly effort: Effort,
     /** A worker does not: what probing finds is sent to it. */
     private readonly probes = true,
@@ -128,12 +136,21 @@ export class LearntClauses {
     this.store.shelved.fill(-1);
   }
 
-  /** From now on, a profile may be skipped because its image violates a clause. So each clause's images count as shelved. */
-  expectImages(symmetries: readonly Symmetry[]): void {
+  /** Changes over to the `reduction`, unless that has been done. No search may be under way. */
+  reduce(): void {
+    if (!this.reduction) return;
+    const { game, symmetries } = this.reduction();
+    this.reduction = undefined;
     this.symmetries = symmetries;
     for (const clause of this.clauses) this.shelveImages(clause);
+    if (game === this.game) return;
+    [this.game, this.oracle] = [game, oracleFor(game, this.effort)];
+    this.hub = this.unavoidable = undefined;
+    for (const demand of this.retired) this.oracle.retire(demand);
+    for (const clause of this.clauses) if (clause.length > 0 && this.isUnit(clause)) this.oracle.restrict(clause);
   }
 
+  /** A profile may be skipped because its image violates a clause. So each clause's images count as shelved. */
   private shelveImages(clause: Clause): void {
     const { symmetries, store } = this;
     if (symmetries.length === 0) return;

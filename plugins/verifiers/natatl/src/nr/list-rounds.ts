@@ -17,6 +17,8 @@ import { type Round, type Searching, searchRound, type Winner } from './search/r
  * guards. Every worker would repeat it.
  */
 const LONG_STEP = { work: 5e6, games: 20 };
+/** Reducing a game of this cost and handing it to the workers takes about as long as a pool's patience lasts. */
+const COST_A_PATIENCE = 500_000;
 
 /** The rounds that a method asks for. The winners of each are kept in the order of the search tree. */
 export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue> {
@@ -55,11 +57,12 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
     this.askedAt += step;
     if (step < LONG_STEP.work + LONG_STEP.games * oracle.cost) this.divisible += step;
     else this.indivisible += step;
-    return this.divisible > patience + 2 * this.indivisible;
+    return this.divisible > patience * (1 + oracle.cost / COST_A_PATIENCE) + 2 * this.indivisible;
   }
 
   share(): ListInput {
     const { learnt } = this;
+    this.atomically(() => learnt.reduce());
     learnt.expectGaps();
     return { game: plainGame(learnt.game), learntClauses: learnt.since(0, Infinity) };
   }

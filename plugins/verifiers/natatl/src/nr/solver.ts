@@ -5,8 +5,8 @@ import { Effort } from '../effort.js';
 import { classGame } from '../game/class-game.js';
 import { quotient } from '../game/quotient.js';
 import { type RuleGame, ruleGame } from '../game/rule-game.js';
-import { symmetriesOf, type Symmetry } from '../game/symmetries.js';
-import { LearntClauses } from '../learning/learnt-clauses.js';
+import { symmetriesOf } from '../game/symmetries.js';
+import { LearntClauses, type Reduction } from '../learning/learnt-clauses.js';
 import type { Assignment } from '../learning/oracle.js';
 import { runRounds, workAlone } from '../rounds.js';
 import { ListRounds } from './list-rounds.js';
@@ -26,18 +26,15 @@ const SMALL_WORK = 5e6;
 export class NaturalSolver {
   private readonly learnt: LearntClauses;
   private readonly existence: ExistenceSearch;
-  private readonly findSymmetries: () => Symmetry[];
   private existenceWork = 0;
 
   constructor(
     private readonly question: Question,
-    game: RuleGame = ruleGame(question),
+    private readonly game: RuleGame = ruleGame(question),
     /** Whether another search has found some profile that wins. */
     private readonly hasWinner = (): boolean => false,
   ) {
-    const [merged, classes] = quotient(question, game);
-    this.learnt = new LearntClauses(classGame(question, merged, classes), new Effort(question.budget));
-    this.findSymmetries = () => symmetriesOf(question, merged, classes);
+    this.learnt = new LearntClauses(classGame(question, game), new Effort(question.budget));
     this.existence = new ExistenceSearch(this.learnt);
   }
 
@@ -76,8 +73,8 @@ export class NaturalSolver {
     const { learnt } = this;
     const { bound, raiseFloor } = this.question;
     if (!learnt.isWinnable()) return 'unwinnable';
-    // Where several winners are sought, each one's images count too.
-    const deepening = new Deepening(learnt, most > 1 ? undefined : this.findSymmetries);
+    learnt.reduction = () => this.reduction(most <= 1);
+    const deepening = new Deepening(learnt);
     let exists = false;
     while (deepening.complexity <= bound) {
       raiseFloor(deepening.complexity);
@@ -96,6 +93,7 @@ export class NaturalSolver {
     const { learnt } = this;
     const { bound, budget, starts } = this.question;
     const { retired } = learnt;
+    learnt.reduction = () => this.reduction(false);
     const deepening = new Deepening(learnt);
     const goesOn = (): boolean => deepening.complexity <= bound && learnt.isWinnable();
     while (goesOn()) {
@@ -112,6 +110,16 @@ export class NaturalSolver {
       }
     }
     return [...retired];
+  }
+
+  /** Symmetries serve only where one winner is sought: its images are other winners, and may meet other demands. */
+  private reduction(seeksOne: boolean): Reduction {
+    const { question, learnt } = this;
+    const [game, members] = quotient(question, this.game, learnt.game.members);
+    return {
+      game: game === this.game ? learnt.game : classGame(question, game, members),
+      symmetries: seeksOne ? symmetriesOf(question, game, members) : [],
+    };
   }
 
   /** Why no profile of any complexity meets the one demand, if none does. Unlike the others it sets no limit. */

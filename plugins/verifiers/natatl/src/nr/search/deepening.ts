@@ -1,13 +1,9 @@
 import type { Profile } from 'stratum-mc/solvers/guards';
-import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import type { Round, Searching } from './round.js';
 
-/**
- * Symmetries are looked for once the search has cost as much as solving the game so many times, which dwarfs their proof.
- * Tests lower this.
- */
-export const beforeSymmetries = { games: 200 };
+/** The game is reduced once the search has cost as much as solving it so many times, which dwarfs that. Tests lower this. */
+export const beforeReducing = { games: 200 };
 
 /**
  * Searches all profiles by rising complexity, one step at a time. It starts with each member on its own, the others
@@ -19,12 +15,8 @@ export class Deepening {
   private readonly floors: number[];
   /** The member whose floor is being raised. */
   private member: number;
-  private symmetries: readonly Symmetry[] | undefined;
 
-  constructor(
-    private readonly learnt: LearntClauses,
-    private readonly findSymmetries?: () => Symmetry[],
-  ) {
+  constructor(private readonly learnt: LearntClauses) {
     const { members, convention } = learnt.game;
     const cheapest = convention === 'jmm' ? 1 : 0;
     this.floors = members.map(() => cheapest);
@@ -35,10 +27,9 @@ export class Deepening {
   /** Gives the least profiles that it finds, if those are sought. */
   *step(seeks: Round['seeks']): Searching<Profile[]> {
     const { learnt, floors, member } = this;
+    if (learnt.effort.spent > beforeReducing.games * learnt.oracle.cost) learnt.reduce();
     learnt.probe();
-    if (!this.symmetries && this.findSymmetries && learnt.effort.spent > beforeSymmetries.games * learnt.oracle.cost)
-      learnt.expectImages((this.symmetries = this.findSymmetries()));
-    const { symmetries = [] } = this;
+    const { symmetries } = learnt;
     if (member === floors.length) {
       const extra = this.complexity - floors.reduce((sum, floor) => sum + floor, 0);
       const profiles = yield { floors: floors.map((cost, i) => ({ member: i, cost })), extra, seeks, symmetries };
