@@ -1,4 +1,4 @@
-import { DisjointSets, Interner, joined } from 'stratum-mc/data';
+import { type Budget, DisjointSets, Interner, joined } from 'stratum-mc/data';
 import { NO_RULE, type Question } from 'stratum-mc/solvers/guards';
 import type { MemberClasses } from './member-classes.js';
 import { bisimilar, coloured } from './quotient.js';
@@ -31,16 +31,19 @@ function renaming(
   own: MemberClasses,
   actions: readonly string[],
   swap: (name: string) => string,
+  budget: Budget,
 ): Renaming | undefined {
   const { guards: table, firesIn, count } = own;
   const rename = (names: readonly string[]): number[] | undefined => permutation(names, names.map(swap));
-  const prescriptions = rename(own.prescriptions.map((action) => (action === NO_RULE ? '' : actions[action])));
+  // Under `jmm`, a member without actions has a prescription that names none.
+  const prescriptions = rename(own.prescriptions.map((action) => (action === NO_RULE ? '' : (actions[action] ?? '?'))));
   const atoms = prescriptions && rename(table.atoms.map(({ atom }) => atom.name));
   if (!atoms) return undefined;
 
   const each = Array.from({ length: count }, (_, c) => c);
   const sets = [...table.atoms.map(({ holds }) => holds), ...firesIn];
   const setImages = [...atoms.map((atom) => sets[atom]), ...prescriptions.map((prescription) => firesIn[prescription])];
+  budget.tick(4 * count * sets.length);
   const [keys, images] = [sets, setImages].map((all) => each.map((c) => all.map((set) => +set.has(c)).join('')));
   const classes = permutation(keys, images);
   if (!classes) return undefined;
@@ -99,7 +102,7 @@ export function symmetriesOf(question: Question, game: RuleGame, members: readon
     indices.slice(0, i).forEach((other, j) => {
       const swap = (name: string): string =>
         name.replace(INDEX, (index) => (index === one ? other : index === other ? one : index));
-      const symmetry = members.map((own, m) => renaming(own, question.members[m].actions, swap));
+      const symmetry = members.map((own, m) => renaming(own, question.members[m].actions, swap, question.budget));
       if (!symmetry.every((own) => own !== undefined)) return;
       if (!symmetry.every((own, m) => keepsSizes(members[m], own))) return;
       // A product of swaps that have been proved needs no proof.

@@ -103,7 +103,9 @@ export class LearntClauses {
 
   /** Whether it speaks of at most one class. */
   isUnit(clause: Clause): boolean {
-    return new Set(clause.map((literal) => Math.floor(literal / this.game.prescriptionCount))).size <= 1;
+    const { prescriptionCount } = this.game;
+    const first = Math.floor(clause[0] / prescriptionCount);
+    return clause.every((literal) => Math.floor(literal / prescriptionCount) === first);
   }
 
   add(literals: Clause): void {
@@ -169,15 +171,23 @@ export class LearntClauses {
     this.effort.spend(10 * orbits.size * symmetries.length);
   }
 
-  /** Of the clauses from number `first` on, the latest that are in play and have at most so many literals together. */
+  /**
+   * Of the clauses from number `first` on, the latest that are in play and have at most so many literals together. Units
+   * count apart, so that others cannot crowd out what probing has found.
+   */
   since(first: number, mostLiterals = MOST_NEWS): PlainClauses {
+    const room = { units: mostLiterals, others: mostLiterals };
+    const latest: Clause[] = [];
+    for (let i = this.clauses.length - 1; i >= first; i--) {
+      const clause = this.clauses[i];
+      const kind = this.isUnit(clause) ? 'units' : 'others';
+      if (clause.length > room[kind] || this.store.isShelved(this.offsets[i])) continue;
+      room[kind] -= clause.length;
+      latest.push(clause);
+    }
     const clauses = new RowsBuilder();
-    let from = this.clauses.length;
-    for (let room = mostLiterals; from > first && this.clauses[from - 1].length <= room; from--)
-      room -= this.clauses[from - 1].length;
-    for (let i = from; i < this.clauses.length; i++) {
-      if (this.store.isShelved(this.offsets[i])) continue;
-      for (const literal of this.clauses[i]) clauses.entries.push(literal);
+    for (const clause of latest.toReversed()) {
+      for (const literal of clause) clauses.entries.push(literal);
       clauses.endRow();
     }
     return { clauses: clauses.build(), retired: [...this.retired], unavoidable: this.unavoidable };

@@ -23,7 +23,7 @@ const COST_A_PATIENCE = 500_000;
 /** The rounds that a method asks for. The winners of each are kept in the order of the search tree. */
 export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue> {
   readonly kind = RuleLists;
-  canResume = true;
+  private interruption: unknown;
   private next: IteratorResult<Round, Answer>;
   private readonly winners = new Map<string, Profile>();
   /** The work done when sharing was last considered, and that of the short and of the long steps until then. */
@@ -40,6 +40,10 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
 
   get isOver(): boolean {
     return this.next.done === true;
+  }
+
+  get canResume(): boolean {
+    return this.interruption === undefined;
   }
 
   /** Once it is over. */
@@ -92,12 +96,15 @@ export class ListRounds<Answer> implements Rounds<ListInput, ListJob, ListValue>
     this.atomically(() => (this.next = this.method.next(profiles)));
   }
 
-  /** Neither a generator nor the oracle can go on once it has thrown. */
+  /** Neither a generator nor the oracle can go on once it has thrown, even for a job whose outcome is dropped. */
   private atomically(work: () => void): void {
-    const { canResume } = this;
-    this.canResume = false;
-    work();
-    this.canResume = canResume;
+    if (!this.canResume) throw this.interruption;
+    try {
+      work();
+    } catch (thrown) {
+      this.interruption = thrown;
+      throw thrown;
+    }
   }
 
   private take(winners: readonly Winner[]): void {

@@ -1,5 +1,5 @@
 import type { Jobs } from 'stratum-mc/core';
-import { rowCount } from 'stratum-mc/data';
+import { Interrupted, rowCount } from 'stratum-mc/data';
 import type { Failure, Profile, Question } from 'stratum-mc/solvers/guards';
 import { Effort } from '../effort.js';
 import { classGame } from '../game/class-game.js';
@@ -115,11 +115,17 @@ export class NaturalSolver {
   /** Symmetries serve only where one winner is sought: its images are other winners, and may meet other demands. */
   private reduction(seeksOne: boolean): Reduction {
     const { question, learnt } = this;
-    const [game, members] = quotient(question, this.game, learnt.game.members);
-    return {
-      game: game === this.game ? learnt.game : classGame(question, game, members),
-      symmetries: seeksOne ? symmetriesOf(question, game, members) : [],
-    };
+    try {
+      const [game, members] = quotient(question, this.game, learnt.game.members);
+      return {
+        game: game === this.game ? learnt.game : classGame(question, game, members),
+        symmetries: seeksOne ? symmetriesOf(question, game, members) : [],
+      };
+    } catch (thrown) {
+      // The search itself may still fit.
+      if (thrown instanceof Interrupted && thrown.stop === 'memory') return { game: learnt.game, symmetries: [] };
+      throw thrown;
+    }
   }
 
   /** Why no profile of any complexity meets the one demand, if none does. Unlike the others it sets no limit. */
