@@ -4,6 +4,8 @@ import { Bitset, type Budget, Interrupted, IntList } from 'stratum-mc/data';
 const [TRUE, ATOM, NOT, AND, OR] = [0, 1, 2, 3, 4];
 /** A larger table would not fit a typed array once it doubles. */
 const MOST_WORDS = 2 ** 30;
+/** So many words of masks are also kept by class. Later guards are seldom sifted often enough to repay that. */
+const MOST_TRANSPOSED = 2 ** 21;
 
 /**
  * The smallest Boolean guard for each set of classes that a guard can describe, made on demand by rising size.
@@ -24,6 +26,8 @@ export class GuardTable {
   private slots = new Int32Array(64).fill(-1);
   /** `firsts[size]` is the first guard of that size. */
   private readonly firsts = [0, 0];
+  /** For each block of 32 guards and each class, a bit for every guard that holds there. */
+  private readonly transposed: (Int32Array | undefined)[] = [];
 
   private listed: readonly Extension<Bitset>[] | undefined;
 
@@ -45,6 +49,8 @@ export class GuardTable {
   /** The guards of a size are `first(size) .. first(size + 1) - 1`. Makes all smaller ones. */
   first(size: number): number {
     while (this.firsts.length <= size) {
+      // The last block is about to get more guards.
+      if (this.count >>> 5 < this.transposed.length) this.transposed[this.count >>> 5] = undefined;
       this.addGuardsOf(this.firsts.length - 1);
       this.firsts.push(this.count);
     }
@@ -53,6 +59,18 @@ export class GuardTable {
 
   holds(guard: number, inClass: number): boolean {
     return ((this.masks[guard * this.words + (inClass >>> 5)] >>> inClass) & 1) === 1;
+  }
+
+  /**
+   * Drops guards that hold in one of the classes, 32 at a time. The bits of `guards` count from guard `32 * block`. Far into
+   * a large table it drops none.
+   */
+  sift(block: number, guards: number, classes: IntList): number {
+    if (32 * block * this.words > MOST_TRANSPOSED) return guards;
+    const holding = (this.transposed[block] ??= this.transpose(block));
+    const { items, length } = classes;
+    for (let i = 0; i < length && guards !== 0; i++) guards &= ~holding[items[i]];
+    return guards;
   }
 
   /**
@@ -75,6 +93,18 @@ export class GuardTable {
     if (operator === ATOM) return { kind: 'atom', atom: this.atoms[left].atom };
     if (operator === NOT) return { kind: 'not', operand: this.guard(left) };
     return { kind: operator === AND ? 'and' : 'or', left: this.guard(left), right: this.guard(right) };
+  }
+
+  private transpose(block: number): Int32Array {
+    const { masks, words } = this;
+    const holding = new Int32Array(32 * words);
+    for (let guard = 32 * block; guard < Math.min(32 * block + 32, this.count); guard++) {
+      for (let w = 0; w < words; w++) {
+        for (let bits = masks[guard * words + w]; bits !== 0; bits &= bits - 1)
+          holding[32 * w + 31 - Math.clz32(bits & -bits)] |= 1 << guard;
+      }
+    }
+    return holding;
   }
 
   /** Among guards of one size and mask the first is kept, so the order here decides how guards read. */

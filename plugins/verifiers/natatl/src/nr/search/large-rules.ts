@@ -1,6 +1,5 @@
 import { Bitset } from 'stratum-mc/data';
 import type { GuardTable } from 'stratum-mc/solvers/guards';
-import { demandsOf } from './dominance.js';
 import { LargeGuards } from './large-guards.js';
 import { minimalSubset } from './minimal-subset.js';
 import type { Prefix } from './prefix.js';
@@ -47,8 +46,8 @@ export function tryLargeRules(
   const frame = prefix.frame(depth);
   const { remaining } = frame;
   const member = prefix.member(remaining);
-  const covers = frame.covers[prescription];
-  const demands = demandsOf(remaining, member, prescription, covers);
+  const demands = frame.candidates[prescription];
+  demands.update();
   const budget = remaining.budget - size;
   const failsWithout = (missed: readonly number[]): boolean => {
     const classes = demands.open.map((word, w) => word & ~demands.forbidden[w]);
@@ -62,7 +61,7 @@ export function tryLargeRules(
     if (tried.size === tried.add(fires.join()).size) return false;
     const missed = new Bitset(member.count);
     missed.words.set(demands.useful.map((word, w) => word & ~fires[w]));
-    if (failsWithout([...missed])) covers.push(minimalSubset([...missed], failsWithout));
+    if (failsWithout([...missed])) demands.covers.push(minimalSubset([...missed], failsWithout));
     else {
       const next = prefix.pushClasses(depth, fires, prescription, guard, size);
       isEnded = prefix.isAllowed(depth) && next.follow(remaining, remaining.turn, budget) && search.visit();

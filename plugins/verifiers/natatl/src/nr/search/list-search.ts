@@ -4,7 +4,7 @@ import type { Profile } from 'stratum-mc/solvers/guards';
 import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import { type Assignment, OPEN } from '../../learning/oracle.js';
-import { isOutdone, isSwappable } from './dominance.js';
+import { isSwappable } from './dominance.js';
 import { checkPrefix, checkWinner } from './invariants.js';
 import { isInTable, tryLargeRules } from './large-rules.js';
 import { NO_GUARD, Prefix } from './prefix.js';
@@ -18,8 +18,6 @@ const LARGE_GUARD = 4;
  * more than the search itself, but its work cannot be shared among workers.
  */
 const RELAXED_PART = 0.75;
-/** Guards that a new one is compared with. More prune more, and make each comparison slower. */
-const MOST_RIVALS = 24;
 
 /**
  * Gets each winning profile. It returns true to end the search, or else sees to it that the profile no longer counts.
@@ -59,7 +57,7 @@ export class ListSearch {
   private visit(depth: number): boolean {
     const { prefix, walk } = this;
     const frame = prefix.frame(depth);
-    const { remaining, isExhausted, rivals, covers } = frame;
+    const { remaining } = frame;
     if (invariants.areChecked && this.relaxed === 0) checkPrefix(prefix, depth);
     if (remaining.turn === this.shares.length) return this.reachLeaf(depth);
     if (this.relaxed === 0 && this.isDeadEnd(depth)) return false;
@@ -68,26 +66,23 @@ export class ListSearch {
     const { budget } = remaining;
     if ((budget === closingCost || this.relaxed > 0) && this.endList(depth)) return true;
 
-    const {
-      guards,
-      prescriptions: { length: prescriptions },
-    } = prefix.member(remaining);
+    const { guards } = prefix.member(remaining);
+    const { candidates } = frame;
     const needs = remaining.needs[remaining.turn];
     const { member } = this.shares[remaining.turn];
     frame.checkAt = effort.spent + oracle.cost;
     frame.checks = depth === 0 ? 1 : 0;
-    for (let prescription = 1; prescription < prescriptions; prescription++)
-      isExhausted[prescription] = rivals[prescription].length = covers[prescription].length = 0;
+    for (const ofPrescription of candidates) ofPrescription.reset();
     for (let size = 1; size <= budget - closingCost; size++) {
-      for (let prescription = 1; prescription < prescriptions; prescription++) {
+      for (let prescription = 1; prescription < candidates.length; prescription++) {
         if (remaining.isHopeless) return false;
         const block = ruleBlock(size, prescription, prefix.layout.prescriptions);
         if (this.relaxed === 0 && block > walk.end(depth + 1)) return false;
         if (this.relaxed === 0 && block + RULE_BLOCK <= walk.start(depth + 1)) continue;
-        if (isExhausted[prescription] === 1 || size + needs.rulesBesides(prescription) > budget) continue;
+        if (candidates[prescription].isExhausted || size + needs.rulesBesides(prescription) > budget) continue;
         if (frame.symmetries.some((images) => images[member].prescriptions[prescription] < prescription)) continue;
         if (size >= LARGE_GUARD && !this.anyGuardCouldDo(depth, prescription, budget - size))
-          isExhausted[prescription] = 1;
+          candidates[prescription].isExhausted = true;
         else if (
           isInTable(guards, size, this.shares[remaining.turn].cost)
             ? this.tryRules(depth, size, prescription)
@@ -119,14 +114,9 @@ export class ListSearch {
     const { effort } = this.learnt;
     const frame = prefix.frame(depth);
     const { remaining } = frame;
-    const { open, allowed, wanted, pinned } = remaining;
     const member = prefix.member(remaining);
     const { guards } = member;
-    const { words } = guards;
-    const { prescriptions } = prefix.layout;
-    const fires = member.firesIn[prescription].words;
-    const first = member.firstClass >>> 5;
-    const rivals = frame.rivals[prescription];
+    const candidates = frame.candidates[prescription];
     const block = ruleBlock(size, prescription, prefix.layout.prescriptions);
     const own = this.shares[remaining.turn].member;
     const symmetries = frame.symmetries.filter(
@@ -139,19 +129,7 @@ export class ListSearch {
       end = Math.max(start, Math.min(end, this.walk.end(depth + 1) - block + 1)) | 0;
     }
     effort.spend(2 * (end - start) + 4);
-    for (let guard = start; guard < end; guard++) {
-      const { masks } = guards;
-      let helps = 0;
-      let w = 0;
-      for (; w < words; w++) {
-        const at = (first + w) * prescriptions + prescription;
-        const decided = masks[guard * words + w] & open[first + w] & fires[w];
-        if ((decided & ~allowed[at]) !== 0) break;
-        helps |= decided & (wanted[at] | pinned[first + w]);
-      }
-      if (w < words || helps === 0 || guards.splits(guard) || isOutdone(remaining, member, guard, prescription, rivals))
-        continue;
-      if (rivals.length < MOST_RIVALS) rivals.push(guard);
+    for (let guard = candidates.next(start, end); guard < end; guard = candidates.next(guard + 1, end)) {
       const comesEarlier = (size - frame.size || prescription - remaining.prescription || guard - frame.guard) < 0;
       if (comesEarlier && isSwappable(prefix.frame(depth - 1).remaining, remaining, member, guard, prescription))
         continue;

@@ -1,11 +1,11 @@
 import type { Guard } from 'stratum-mc/core';
-import { IntList } from 'stratum-mc/data';
 import type { GuardedAction, Profile } from 'stratum-mc/solvers/guards';
 import type { ClassMember } from '../../game/class-game.js';
 import type { Symmetry } from '../../game/symmetries.js';
 import { BLOCKS, END } from '../../learning/clause-store.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import { Assignment, OPEN } from '../../learning/oracle.js';
+import { Candidates } from './candidates.js';
 import { type Layout, RemainingConstraints, type Share } from './remaining.js';
 
 /** In place of a guard: the step ended a list, or stands for any guard. */
@@ -26,17 +26,17 @@ export class Frame {
   /** The work done when the game is next to be asked about this prefix, and how often it has been. */
   checkAt = 0;
   checks = 0;
-  /** For each prescription: whether no larger guard can do, and some guards that have been tried. */
-  readonly isExhausted: Uint8Array;
-  readonly rivals: IntList[];
-  /** For each prescription: sets of classes, in one of each of which a large guard must fire. */
-  readonly covers: number[][][];
+  private readonly ofTurn: Candidates[][] = [];
 
-  constructor(layout: Layout) {
+  constructor(private readonly layout: Layout) {
     this.remaining = new RemainingConstraints(layout);
-    this.isExhausted = new Uint8Array(layout.prescriptions);
-    this.rivals = Array.from({ length: layout.prescriptions }, () => new IntList());
-    this.covers = this.rivals.map(() => []);
+  }
+
+  /** For each prescription of the member whose turn it is. */
+  get candidates(): readonly Candidates[] {
+    const { remaining, layout } = this;
+    const member = layout.learnt.game.members[layout.shares[remaining.turn].member];
+    return (this.ofTurn[remaining.turn] ??= member.firesIn.map((_, i) => new Candidates(remaining, member, i)));
   }
 }
 

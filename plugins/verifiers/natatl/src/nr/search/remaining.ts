@@ -53,6 +53,8 @@ export class RemainingConstraints {
   budget = 0;
   /** Whether the clauses cannot be satisfied within the shares. The other fields may then be incomplete. */
   isHopeless = false;
+  /** Rises with each change. */
+  version = 0;
   /** Whether only the clauses in `clauses` count, and not those that are shelved or known elsewhere. */
   private isRelaxed = false;
   private readonly scratch: Int32Array;
@@ -162,6 +164,7 @@ export class RemainingConstraints {
 
   /** Takes in a clause that the prefix does not satisfy. */
   add(offset: number): void {
+    this.version++;
     if (this.weigh(offset)) this.want(offset);
   }
 
@@ -220,6 +223,7 @@ export class RemainingConstraints {
   }
 
   wantShelved(): void {
+    this.version++;
     this.layout.learnt.store.shelved.forEach((classes, at) => (this.wanted[at] |= classes));
   }
 
@@ -231,6 +235,7 @@ export class RemainingConstraints {
   }
 
   private clear(turn: number, budget: number): void {
+    this.version++;
     this.turn = turn;
     this.budget = budget;
     this.isHopeless = false;
