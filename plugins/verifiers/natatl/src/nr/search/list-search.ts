@@ -128,7 +128,7 @@ export class ListSearch {
       start = Math.max(start, this.walk.start(depth + 1) - block) | 0;
       end = Math.max(start, Math.min(end, this.walk.end(depth + 1) - block + 1)) | 0;
     }
-    effort.spend(2 * (end - start) + 4);
+    effort.spend(((end - start) >> 1) + guards.words + 4);
     for (let guard = candidates.next(start, end); guard < end; guard = candidates.next(guard + 1, end)) {
       const comesEarlier = (size - frame.size || prescription - remaining.prescription || guard - frame.guard) < 0;
       if (comesEarlier && isSwappable(prefix.frame(depth - 1).remaining, remaining, member, guard, prescription))

@@ -10,5 +10,8 @@ export function minimalSubset(items: readonly number[], holds: (subset: readonly
     const ofFront = ofBack.length > 0 && holds([...given, ...ofBack]) ? [] : within([...given, ...ofBack], front);
     return [...ofFront, ...ofBack];
   };
-  return within([], items);
+  // One item is usually enough, and asking about many on the way to it would cost more.
+  let count = 1;
+  while (count < items.length && !holds(items.slice(0, count))) count *= 2;
+  return within([], items.slice(0, count));
 }
