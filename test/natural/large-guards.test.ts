@@ -1,7 +1,7 @@
 import { check, open } from '@stratum/testing';
 import { matrixText } from '@stratum/testing/contracts';
 import { guardSize } from 'stratum-mc/core';
-import { Bitset, Budget, Random } from 'stratum-mc/data';
+import { Bitset, Budget, IntList, Random } from 'stratum-mc/data';
 import { GuardTable } from 'stratum-mc/solvers/guards';
 import { afterEach, expect, test } from 'vitest';
 import { Effort } from '../../plugins/verifiers/natatl/src/effort.js';
@@ -69,6 +69,25 @@ test('every guard of the table that meets the demands is made, unless a smaller 
     }
   }
   expect(needed).toBeGreaterThan(200);
+});
+
+test('sifting keeps just the guards that hold in none of the classes, also as the table grows', () => {
+  for (const random of seeds(20)) {
+    const count = random.between(1, 100);
+    const atoms = ATOMS.map((name) => ({
+      atom: { kind: 'atom', name, operands: [] } as const,
+      holds: Bitset.where(count, () => random.chance(0.3)),
+    }));
+    const table = new GuardTable(() => atoms, count, new Budget());
+    for (let size = 1; size <= 5; size++) {
+      const classes = new IntList();
+      for (let i = random.below(4); i > 0; i--) classes.push(random.below(count));
+      const guards = [...Array(table.first(size + 1)).keys()];
+      expect(guards.filter((guard) => table.sift(guard >> 5, 1 << guard, classes) !== 0)).toEqual(
+        guards.filter((guard) => classes.view().every((c) => !table.holds(guard, c))),
+      );
+    }
+  }
 });
 
 /** A walk through all valuations, in which hidden rules are right, and some other moves skip a state. */

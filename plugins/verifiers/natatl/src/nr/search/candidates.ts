@@ -5,8 +5,8 @@ import type { RemainingConstraints } from './remaining.js';
 
 /** Guards that a new one is compared with. More prune more, and make each comparison slower. */
 const MOST_RIVALS = 24;
-/** Forbidden classes that guards are sieved by. More leave fewer guards to be looked at one by one. */
-const MOST_SIEVED = 96;
+/** Forbidden classes that guards are sifted by. More leave fewer guards to be looked at one by one. */
+const MOST_SIFTED = 96;
 
 /** The guards that the next rule may have, if it has this prescription. */
 export class Candidates implements GuardDemands {
@@ -59,7 +59,7 @@ export class Candidates implements GuardDemands {
       this.forbidden[w] = forbidden;
       this.useful[w] = classes & ~forbidden & (wanted[at + prescription] | pinned[word]);
       this.harmful[w] = forbidden | (classes & contested);
-      for (let bits = forbidden; bits !== 0 && sieve.length < MOST_SIEVED; bits &= bits - 1)
+      for (let bits = forbidden; bits !== 0 && sieve.length < MOST_SIFTED; bits &= bits - 1)
         sieve.push(32 * w + 31 - Math.clz32(bits & -bits));
     }
   }

@@ -4,12 +4,12 @@ import type { Profile } from 'stratum-mc/solvers/guards';
 import type { Symmetry } from '../../game/symmetries.js';
 import type { LearntClauses } from '../../learning/learnt-clauses.js';
 import { type Assignment, OPEN } from '../../learning/oracle.js';
-import { isSwappable } from './dominance.js';
 import { checkPrefix, checkWinner } from './invariants.js';
 import { isInTable, tryLargeRules } from './large-rules.js';
 import { NO_GUARD, Prefix } from './prefix.js';
 import type { Share } from './remaining.js';
 import { RULE_BLOCK, ruleBlock } from './rule-number.js';
+import { isSwappable } from './swapping.js';
 
 /** From this size on, a relaxed search asks first whether any guard could do. Below it, trying them all is quicker. */
 const LARGE_GUARD = 4;

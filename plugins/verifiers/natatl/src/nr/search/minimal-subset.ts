@@ -1,5 +1,5 @@
 /**
- * A minimal subset of `items` for which `holds` is true, by halving (QuickXplain). It must be true of all of them, false
+ * A minimal subset of `items` for which `holds` is true, by doubling and then halving (QuickXplain). It must be true of all of them, false
  * of none, and stay true as items are added.
  */
 export function minimalSubset(items: readonly number[], holds: (subset: readonly number[]) => boolean): number[] {
@@ -10,7 +10,7 @@ export function minimalSubset(items: readonly number[], holds: (subset: readonly
     const ofFront = ofBack.length > 0 && holds([...given, ...ofBack]) ? [] : within([...given, ...ofBack], front);
     return [...ofFront, ...ofBack];
   };
-  // One item is usually enough, and asking about many on the way to it would cost more.
+  // One item is usually enough, and halving would ask about many subsets on the way to it.
   let count = 1;
   while (count < items.length && !holds(items.slice(0, count))) count *= 2;
   return within([], items.slice(0, count));
