@@ -73,13 +73,15 @@ export class ListSearch {
     frame.checkAt = effort.spent + oracle.cost;
     frame.checks = depth === 0 ? 1 : 0;
     for (const ofPrescription of candidates) ofPrescription.reset();
-    for (let size = 1; size <= budget - closingCost; size++) {
+    for (let size = 1; size <= budget - Math.max(closingCost, needs.rules - 1); size++) {
       for (let prescription = 1; prescription < candidates.length; prescription++) {
         if (remaining.isHopeless) return false;
         const block = ruleBlock(size, prescription, prefix.layout.prescriptions);
         if (this.relaxed === 0 && block > walk.end(depth + 1)) return false;
         if (this.relaxed === 0 && block + RULE_BLOCK <= walk.start(depth + 1)) continue;
-        if (candidates[prescription].isExhausted || size + needs.rulesBesides(prescription) > budget) continue;
+        if (candidates[prescription].isExhausted) continue;
+        // The first test spares the second, which searches for a hitting set.
+        if (size + needs.rules > budget && size + needs.rulesBesides(prescription) > budget) continue;
         if (frame.symmetries.some((images) => images[member].prescriptions[prescription] < prescription)) continue;
         if (size >= LARGE_GUARD && !this.anyGuardCouldDo(depth, prescription, budget - size))
           candidates[prescription].isExhausted = true;
