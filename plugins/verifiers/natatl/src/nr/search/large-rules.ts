@@ -46,7 +46,7 @@ export function tryLargeRules(
   const frame = prefix.frame(depth);
   const { remaining } = frame;
   const member = prefix.member(remaining);
-  const demands = frame.candidates[prescription];
+  const demands = prefix.candidates(frame)[prescription];
   demands.update();
   const budget = remaining.budget - size;
   const failsWithout = (missed: readonly number[]): boolean => {

@@ -67,7 +67,7 @@ export class ListSearch {
     if ((budget === closingCost || this.relaxed > 0) && this.endList(depth)) return true;
 
     const { guards } = prefix.member(remaining);
-    const { candidates } = frame;
+    const candidates = prefix.candidates(frame);
     const needs = remaining.needs[remaining.turn];
     const { member } = this.shares[remaining.turn];
     frame.checkAt = effort.spent + oracle.cost;
@@ -118,7 +118,7 @@ export class ListSearch {
     const { remaining } = frame;
     const member = prefix.member(remaining);
     const { guards } = member;
-    const candidates = frame.candidates[prescription];
+    const candidates = prefix.candidates(frame)[prescription];
     const block = ruleBlock(size, prescription, prefix.layout.prescriptions);
     const own = this.shares[remaining.turn].member;
     const symmetries = frame.symmetries.filter(

@@ -1,6 +1,6 @@
 /**
- * A minimal subset of `items` for which `holds` is true, by doubling and then halving (QuickXplain). It must be true of all of them, false
- * of none, and stay true as items are added.
+ * A minimal subset of `items` for which `holds` is true, by doubling and then halving (QuickXplain). It must be true
+ * of all of them, false of none, and stay true as items are added.
  */
 export function minimalSubset(items: readonly number[], holds: (subset: readonly number[]) => boolean): number[] {
   const within = (given: readonly number[], rest: readonly number[]): number[] => {

@@ -26,17 +26,11 @@ export class Frame {
   /** The work done when the game is next to be asked about this prefix, and how often it has been. */
   checkAt = 0;
   checks = 0;
-  private readonly ofTurn: Candidates[][] = [];
+  /** For each turn and prescription. `Prefix.candidates` makes them. */
+  readonly candidates: Candidates[][] = [];
 
-  constructor(private readonly layout: Layout) {
+  constructor(layout: Layout) {
     this.remaining = new RemainingConstraints(layout);
-  }
-
-  /** For each prescription of the member whose turn it is. */
-  get candidates(): readonly Candidates[] {
-    const { remaining, layout } = this;
-    const member = layout.learnt.game.members[layout.shares[remaining.turn].member];
-    return (this.ofTurn[remaining.turn] ??= member.firesIn.map((_, i) => new Candidates(remaining, member, i)));
   }
 }
 
@@ -75,6 +69,15 @@ export class Prefix {
   /** The member whose turn it is. */
   member({ turn }: RemainingConstraints): ClassMember {
     return this.learnt.game.members[this.layout.shares[turn].member];
+  }
+
+  /** For each prescription of that member. */
+  candidates({ remaining, candidates }: Frame): readonly Candidates[] {
+    if (!candidates[remaining.turn]) {
+      const member = this.member(remaining);
+      candidates[remaining.turn] = member.firesIn.map((_, i) => new Candidates(remaining, member, i));
+    }
+    return candidates[remaining.turn];
   }
 
   /**
